@@ -116,9 +116,10 @@ def _process(
         elif isinstance(entry, Mark):
             process.finish = None if entry.kind in ("attempt", "start") else entry
     # A bare `Done.` with no work before it may end a mere step: `Loading the model...`, `Done.`.
-    has_finished = process.finish and (process.finish.kind != "done" or process.last_work)
+    if process.finish and process.finish.kind == "done" and not process.last_work:
+        process.finish = None
     for each in process.standing:
-        if each.weight == Weight.COMPLAINT and has_finished and not each.event.incident.status:
+        if each.weight == Weight.COMPLAINT and process.finish and not each.event.incident.status:
             each.state = "survived"  # libraries complain as a finished program shuts down
     _mark_earlier(process, restarts(entries, launcher))
     return process
