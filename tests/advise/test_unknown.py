@@ -5,7 +5,7 @@ import pytest
 from tests.logs import MISSING_FILE, TIMEOUT, diagnose_files, traceback
 from tests.thresholds import UNLIMITED, guards
 from xla_errors import diagnose
-from xla_errors.i18n import languages
+from xla_errors.i18n import language, languages
 
 IN_JAX = '  File "/env/site-packages/jax/_src/api.py", line 5, in run\n    go()\n'
 
@@ -49,6 +49,18 @@ def test_other_workers_are_mentioned_only_to_someone_who_has_them():
 def test_the_exception_says_who_can_mend_it(message, owner, action):
     diagnosis = diagnose(traceback(message))
     assert (diagnosis.answer.owner, diagnosis.decision.action) == (owner, action)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "RuntimeError: Engine core initialization failed. See root cause above.\n",
+        "RuntimeError: DataLoader worker (pid(s) 41) exited unexpectedly\n",
+    ],
+)
+def test_a_parent_that_only_saw_its_worker_stop_sends_the_reader_to_that_worker(message):
+    (step,) = diagnose(traceback(message)).answer.advice
+    assert step.text == language("en").t("unknown.step.child")
 
 
 @guards("advise.similar.MIN_SHARE", off=0)
