@@ -66,6 +66,16 @@ def guess(log):
             "invalid-jit-argument",
         ),
         (raised("ValueError: two sides", at="jax/_src/tree_util.py"), "pytree-mismatch"),
+        (
+            raised(
+                "IndexError: index 7 out of bounds for axis 0 with size 4", at="jax/_src/lax/x.py"
+            ),
+            "shape-mismatch",
+        ),
+        (
+            raised("ValueError: no core is of that kind", at="jax/_src/tpu_custom_call.py"),
+            "mosaic-unsupported",
+        ),
     ],
 )
 def test_a_new_message_gets_the_page_of_its_subject(log, page):
@@ -92,6 +102,14 @@ def test_nothing_is_guessed_for_another_stack_the_readers_own_error_or_a_new_cod
 
 def test_a_rule_that_has_refused_its_own_words_is_not_overruled():
     assert guess("InvalidArgumentError: Incompatible shapes: [8,3] vs. [8,4] [Op:AddV2]") is None
+
+
+def test_a_rule_that_knows_only_the_class_has_not_refused_the_message():
+    message = "NotImplementedError: Peek does not support masks"
+    assert (
+        guess(raised(message, at="jax/_src/pallas/mosaic/sc_lowering.py")) == "mosaic-unsupported"
+    )
+    assert guess(raised(message, at="jax/_src/other.py")) is None
 
 
 def test_a_keyword_is_blamed_on_versions_unless_the_reader_wrote_it():
