@@ -118,12 +118,11 @@ def _rule_has_refused(topic: Topic, subject: Subject, failure: Unrecognized) -> 
     deepest = _deepest(failure)
     if subject.despite_rule and (deepest is None or _is_a_librarys_own_call(deepest)):
         return False
-    # A wording that is only a class, such as `NotImplementedError`, knows none of the words.
     excerpt, only_the_class = Text(failure.excerpt), Text(f"{failure.exception or ''}:")
-    return any(
-        pattern.search(excerpt) and not pattern.search(only_the_class)
-        for _, pattern in topic.wordings
-    )
+    refusing = [pattern for _, pattern in topic.wordings if pattern.search(excerpt)]
+    if subject.words or subject.raised_at:  # it knows more than a bare `NotImplementedError` does
+        refusing = [pattern for pattern in refusing if not pattern.search(only_the_class)]
+    return bool(refusing)
 
 
 def _is_a_librarys_own_call(frame: Frame) -> bool:
