@@ -66,6 +66,11 @@ def guess(log):
             "invalid-jit-argument",
         ),
         (raised("ValueError: two sides", at="jax/_src/tree_util.py"), "pytree-mismatch"),
+        (raised("KeyError: 3", at="jax/_src/dlpack.py"), "dlpack-failed"),
+        (raised("BufferError: no DLPack for this", code="jnp.from_dlpack(t)"), "dlpack-failed"),
+        ("ValueError: a sort cannot take the symbolic dimension 'n'", "symbolic-shape"),
+        (raised("ValueError: the profiler is busy", at="jax/_src/profiler.py"), "profiler-failed"),
+        ("TypeError: cannot pickle 'flax.core.Lease' object", "pickle-failed"),
         (
             raised(
                 "IndexError: index 7 out of bounds for axis 0 with size 4", at="jax/_src/lax/x.py"
@@ -92,6 +97,8 @@ def test_a_new_message_gets_the_page_of_its_subject(log, page):
         "ValueError: operands could not be broadcast together with shapes (3,) (4,)",
         "RuntimeError: the lease for shard 4 was taken by another reader",
         "RuntimeError: NCCL gave up on the ring",
+        "TypeError: cannot pickle '_thread.lock' object",
+        raised("BufferError: no DLPack for this", at="torch/utils/dlpack.py"),
         "AttributeError: 'Mesh' object has no attribute 'shardings_of'",
         "INVALID_ARGUMENT: E4242: CompileTimeSomethingNew: the shapes must agree",
     ],
@@ -118,6 +125,24 @@ def test_a_keyword_is_blamed_on_versions_unless_the_reader_wrote_it():
     assert guess(raised(message, at="jax_triton/lib.py", code="make(")) == "library-version-skew"
     assert guess(raised(message, at="flax/linen/module.py", code="f(*args, **kwargs)")) is None
     assert guess(raised(message, code="jax.jit(f).lower(tiles=2)")) is None
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "AttributeError: 'builtin_function_or_method' object has no attribute 'tags'",
+        "TypeError: no",
+    ],
+)
+def test_a_library_that_fails_while_it_is_imported_is_blamed_on_versions(message):
+    def after(line, at):
+        return guess(raised(message, at=at, function="<module>").replace("main()", line))
+
+    assert after("import tensorflow as tf", "tensorflow/names.py") == "library-version-skew"
+    assert after("from netket import graph", "netket/graph.py") == "library-version-skew"
+    assert after("main()", "netket/graph.py") is None
+    assert after("import pandas", "pandas/frame.py") is None
+    assert after("import jax_model", None) is None
 
 
 @guards("advise.guess.PASTE_LINES", off=UNLIMITED)

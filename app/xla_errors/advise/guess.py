@@ -108,9 +108,20 @@ def _fits(subject: Subject, failure: Unrecognized, words: bytes, place: str) -> 
     return (
         subject.admits(failure)
         and (not subject.raised_at or bool(compile_regex(subject.raised_at).search(place.encode())))
+        and (not subject.importing or _is_in_an_import(failure))
         and all(phrases(each).search(words) for each in subject.words)
         and not (subject.unless and phrases(subject.unless).search(words))
     )
+
+
+def _is_in_an_import(failure: Unrecognized) -> bool:
+    """The reader's last line, or one of the installed lines below it, imports something."""
+    for frame in reversed(failure.frames):
+        if phrases("^<imports>").search(as_words((frame.code or "").strip())):
+            return True
+        if not frame.library:
+            break
+    return False
 
 
 def _rule_has_refused(topic: Topic, subject: Subject, failure: Unrecognized) -> bool:

@@ -20,6 +20,7 @@ class Subject(Traits, frozen=True):
     words: tuple[str, ...] = ()
     unless: str | None = None
     raised_at: str | None = None
+    importing: bool = False
     proven: bool = False
     despite_rule: bool = False
 

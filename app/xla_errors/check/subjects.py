@@ -23,8 +23,8 @@ def subject_faults(catalogue: Catalogue) -> Iterator[Fault]:
 def subject_problems(subject: Subject, catalogue: Catalogue) -> Iterator[str]:
     if subject.page and not catalogue.shipped(subject.page):
         yield f"names the page `{subject.page}`, which does not exist"
-    if not (subject.words or subject.raised_at or subject.status):
-        yield "needs `words`, `raised_at` or `status`"
+    if not (subject.words or subject.raised_at or subject.status or subject.importing):
+        yield "needs `words`, `raised_at`, `status` or `importing`"
     expressions = [(phrases, each) for each in (*subject.words, subject.unless)]
     for compiler, source in [*expressions, (compile_regex, subject.raised_at)]:
         try:
