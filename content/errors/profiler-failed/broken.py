@@ -3,7 +3,7 @@ import tempfile
 import jax
 
 folder = tempfile.mkdtemp()
-for step in range(2):
+for _ in range(2):
     jax.profiler.start_trace(folder)
     jax.numpy.ones(8).sum().block_until_ready()
 jax.profiler.stop_trace()
