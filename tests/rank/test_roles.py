@@ -98,6 +98,7 @@ SAVING = "I0314 09:40:00.000001 7 save.py:3] Saving an emergency checkpoint at s
         ("Model loading finished successfully\n" + COMPLAINT, "unrecognized", []),
         ("Reading the settings...\nDone.\n" + COMPLAINT, "unrecognized", []),
         ("ERROR: Accessing retired flag 'xla_tpu_old_mode'\n", "no_failure", []),
+        ("ERROR:absl:For checkpoint version > 1.0, we require users to provide\n", "no_failure", []),
         (steps(3) + "Done.\n" + COMPLAINT, "no_failure", []),
         ("Training completed successfully\n" + COMPLAINT, "no_failure", []),
         (HBM + steps(3) + traceback(MISSING_FILE), "unrecognized", [("E1000", "recovered")]),
