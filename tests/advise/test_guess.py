@@ -66,6 +66,10 @@ def guess(log):
             "invalid-jit-argument",
         ),
         (raised("ValueError: two sides", at="jax/_src/tree_util.py"), "pytree-mismatch"),
+        (
+            "LookupError: No gradient defined for operation 'a/grad' (op type: XlaDynamicUpdateSlice)",
+            "transform-not-supported",
+        ),
         (raised("KeyError: 3", at="jax/_src/dlpack.py"), "dlpack-failed"),
         (raised("BufferError: no DLPack for this", code="jnp.from_dlpack(t)"), "dlpack-failed"),
         ("ValueError: a sort cannot take the symbolic dimension 'n'", "symbolic-shape"),
@@ -97,6 +101,7 @@ def test_a_new_message_gets_the_page_of_its_subject(log, page):
         "ValueError: operands could not be broadcast together with shapes (3,) (4,)",
         "RuntimeError: the lease for shard 4 was taken by another reader",
         "RuntimeError: NCCL gave up on the ring",
+        "NotImplementedError: only eager.\n\nArguments received by A.call():\n  • x=tf.Tensor(shape=(4,))",
         "TypeError: cannot pickle '_thread.lock' object",
         raised("BufferError: no DLPack for this", at="torch/utils/dlpack.py"),
         "AttributeError: 'Mesh' object has no attribute 'shardings_of'",
