@@ -123,6 +123,7 @@ PREFIXES = {
     "[rank12]: ": "rank12",
     "[default0]:": "default0",
     "[1,3]<stderr>:": "1,3",
+    "[1,mpirank:3,algo-1]<stderr>:": "3",
     "[prterun-node1-812@1,3]<stderr>: ": "1,3",
     "(MapWorker(MapBatches(Predict)) pid=41) ": "pid=41",
     "2026-03-14T09:00:00+0000 vm python[7]: ": "vm python[7]",
@@ -145,6 +146,7 @@ PREFIXES = {
     "ERROR 2026-03-14 09:00:00 +0000 workerpool0-2 ": "workerpool0-2",
     "41.5s 7 ": None,
     "#8 12.04 ": None,
+    'Step #2 - "train": ': None,
     "> ": None,
     "    ": None,
 }

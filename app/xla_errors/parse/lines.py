@@ -1,16 +1,19 @@
 """Turn a window's raw rows into clean lines, each with its process, stream and time."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from xla_errors.catalogue.signs import line_sign
-from xla_errors.parse import cleaning
+from xla_errors.parse import cleaning, unknown_prefixes
 from xla_errors.parse.clocks import platform_time, printed_time
 from xla_errors.read.entries import Decoder, Entry
 from xla_errors.read.own_output import is_own_line
 from xla_errors.read.prefixes import inherits, joined, split_prefixes
 from xla_errors.scan.windows import Window
+
+_ONLY_A_TIME = re.compile(r"[\d\WT]+")
 
 
 class Line(Struct):
@@ -30,6 +33,11 @@ class Line(Struct):
     @property
     def shown(self) -> str:
         return (self.header or "") + self.text
+
+    @property
+    def has_level(self) -> bool:
+        """A time with no level may be the program's own: `print(datetime.now(), "step", step)`."""
+        return self.header is not None and not _ONLY_A_TIME.fullmatch(self.header)
 
     @property
     def written_at(self) -> float | None:
@@ -81,7 +89,26 @@ def clean(window: Window, decoder: Decoder | None = None) -> list[Line]:
                 lines.append(
                     Line(row.number, host, prefix, header, text, margin, row.entry, row.breaks)
                 )
+    if learnt := unknown_prefixes.learn([line.text for line in lines]):
+        for line in lines:
+            _take_off(learnt, line)
+        return [line for line in lines if line.text and not is_own_line(line.text)]
     return lines
+
+
+def _take_off(prefix: re.Pattern[str], line: Line) -> None:
+    """Move a prefix out of a line's text, and read the rest anew."""
+    found = prefix.match(line.text)
+    if found is None:
+        return
+    lead, is_loggers = (line.header or "") + found[0], line.has_level
+    margin, rest = cleaning.strip_margin(line.text[found.end() :])
+    header, line.text = _split_header(rest)
+    line.margin = margin or line.margin
+    if header is None and is_loggers:  # the logger's name: `09:20:00 ERROR root: `
+        line.header = lead
+    else:
+        line.prefix, line.header = line.prefix + lead, header
 
 
 def _text_rows(window: Window) -> Iterator[_Row]:

@@ -19,7 +19,6 @@ SHAPE_CHARACTERS = 12
 SERIES_LINES = 3
 _NOT_A_LETTER = re.compile(rb"[^a-zA-Z]+")
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
-_ONLY_A_TIME = re.compile(r"[\d\WT]+")
 _FULL_BAR = re.compile(r"\b(\d{1,18})/\1\b")
 _STEP = re.compile(r"(?:step|iter|iteration)\D{1,9}(\d{1,18})", re.IGNORECASE)
 
@@ -69,9 +68,7 @@ def _zeroed(text: str) -> bytes:
 
 
 def _is_prompt(line: Line) -> bool:
-    # A time with no level may be the program's own: `print(datetime.now(), "step", step)`.
-    has_level = line.header is not None and not _ONLY_A_TIME.fullmatch(line.header)
-    is_logged = has_level or (line.entry and line.entry.stream == "stderr")
+    is_logged = line.has_level or (line.entry and line.entry.stream == "stderr")
     return bool(is_logged) and "%|" not in line.text
 
 
