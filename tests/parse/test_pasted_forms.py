@@ -70,3 +70,26 @@ def test_a_class_that_was_defined_in_a_function_ends_its_traceback():
     log = TRACEBACK.replace(MESSAGE, "tables._start.<locals>.ColumnError: there are three")
     answer = diagnose(log).answer
     assert (answer.exception, answer.line) == ("ColumnError", 6)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['{"event": "stopped", "level": "error", "run": 3}', "level=fatal event=stopped run=3"],
+)
+def test_a_structured_logger_s_error_counts_among_the_last_lines(line):
+    assert diagnose(f"step 1 loss 2.0\nstep 2 loss 1.9\n{line}\n").verdict == "unrecognized"
+
+
+@pytest.mark.parametrize("stamp", ["", "[ 8123.112233] ", "Mar 14 09:20:00 vm kernel: "])
+@pytest.mark.parametrize(
+    ("line", "page"),
+    [
+        ("python3[71]: segfault at 0 ip 7f3a sp 7ffd error 4 in libc.so.6[7f00+9000]", "native-crash"),
+        ("fit[71]: segfault at 0 ip 7f3a sp 7ffd error 4 in libtpu.so[7f00+9000]", "native-crash"),
+        ("traps: fit[71] trap invalid opcode ip:7f3a sp:7ffd error:0 in xla_extension.so[7f00+9000]", "cpu-instruction-unsupported"),
+        ("nginx[71]: segfault at 0 ip 7f3a sp 7ffd error 4 in libc.so.6[7f00+9000]", None),
+    ],
+)  # fmt: skip
+def test_the_kernel_reports_a_crash_of_the_job(stamp, line, page):
+    log = f"{stamp}eth0: link is up\n" * 4 + stamp + line
+    assert getattr(diagnose(log).answer, "id", None) == page

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.thresholds import guards
 from xla_errors import diagnose
 
 MODEL = """\
@@ -61,6 +62,23 @@ PROGRAMS = {
         import rich.traceback
         rich.traceback.install(show_locals=True)
         model.load('width')
+    """,
+    "logged line by line": """
+        import logging, traceback
+        logging.basicConfig(format='%(asctime)s %(levelname)s %(name)s: %(message)s')
+        try:
+            model.load('width')
+        except KeyError:
+            for line in traceback.format_exc().splitlines():
+                logging.error(line)
+    """,
+    "quoted by another": """
+        import traceback
+        try:
+            model.load('width')
+        except KeyError:
+            text = traceback.format_exc()
+        raise RuntimeError(f'Worker 0 failed with this error:\\n-----\\n{text}')
     """,
     "logged": """
         import logging
@@ -137,6 +155,45 @@ def test_an_exception_is_shown_with_its_cause(run):
     assert (failure.exception, failure.location.line) == ("RuntimeError", 6)
     assert failure.excerpt.startswith("KeyError: 'width'")
     assert failure.excerpt.endswith("RuntimeError: the settings are incomplete")
+
+
+@guards("parse.frames.MAX_PATH_ROWS", off=2)
+@pytest.mark.parametrize("width", [30, 33, 36])
+def test_a_path_that_rich_cuts_into_rows_is_whole_again(run, tmp_path, width):
+    source = f"import model, rich.traceback as t; t.install(width={width}); model.load('width')"
+    answer = run(source).answer
+    assert answer.raised_in == "yaml_like"
+    assert (answer.location.file, answer.location.line) == (str(tmp_path / "model.py"), 6)
+
+
+HANDLED = """
+    import model, sys, traceback
+    print('step 1 loss 2.0', 'step 2 loss 1.9', sep='\\n', flush=True)
+    try:
+        model.load('width')
+    except KeyError as error:
+        {}
+"""
+
+
+def test_a_stack_with_neither_heading_nor_exception_is_a_failure(run):
+    answer = run(HANDLED.format("traceback.print_tb(error.__traceback__)")).answer
+    assert (answer.raised_in, answer.location.function) == ("yaml_like", "load")
+
+
+@pytest.mark.parametrize("printed", ["type(error), error", "sys.exc_info()"])
+def test_a_handler_s_last_words_are_a_failure(run, printed):
+    assert "KeyError" in run(HANDLED.format(f"print({printed})")).answer.excerpt
+
+
+def test_a_stack_that_is_logged_with_a_warning_is_no_failure(run):
+    source = """
+        import logging
+        def load():
+            logging.warning('The cache is cold', stack_info=True)
+        load()
+    """
+    assert run(source).verdict == "no_failure"
 
 
 def test_a_crash_is_placed_in_the_thread_that_got_the_signal(run):

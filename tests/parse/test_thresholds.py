@@ -95,3 +95,9 @@ def test_a_line_with_a_measurement_is_work_only_as_one_of_a_series():
 def test_a_series_under_an_exception_is_its_message_unless_it_is_very_long():
     assert not output_of(traceback(MISSING_FILE) + proteins(20)).works
     assert output_of(traceback(MISSING_FILE) + proteins(500)).works
+
+
+@guards("parse.output.MIN_STACK_FRAMES", off=1)
+def test_one_frame_at_the_end_of_a_log_is_no_traceback():
+    log = steps(3) + "warning: Fit.pad/1 is deprecated\n  lib/fit.ex:12: Fit.step/2\n"
+    assert diagnose(log).verdict == "no_failure"

@@ -36,7 +36,7 @@ def own_weight(record: Record, headline: str) -> Weight | None:
     if record.exit:
         return _OF_ENDING[record.exit.ending] if record.exit.ending else None
     if record.kind == "exception":
-        if record.is_open or line_sign("passed_on").match(headline):
+        if record.is_open or record.passes_on or line_sign("passed_on").match(headline):
             return Weight.EXIT
         return Weight.KNOCK_ON if line_sign("knock_on").match(headline) else Weight.UNKNOWN
     if record.kind == "complaint":

@@ -13,6 +13,8 @@ from xla_errors.parse.lines import Line
 # A RecursionError has a thousand frames, and a minified line can be of any length.
 MAX_FRAMES = 100
 MAX_CODE_CHARACTERS = 300
+# In a narrow box a path takes several rows. More than this are not one path.
+MAX_PATH_ROWS = 10
 _GROUP_NAME = re.compile(r"\(\?P<\w+>")
 _DEFINITION = re.compile(r"\s*(?:async )?def (\w+)\(")
 # `/srv/fit.py:12:4 (step)`, `"/srv/fit.py":12:4` and `source_file="/srv/fit.py" source_line=12`
@@ -85,19 +87,29 @@ def native_frame(lines: Sequence[Line]) -> str | None:
 
 
 def _frame_lines(lines: Sequence[Line]) -> Iterator[tuple[int, FrameForm, Frame]]:
-    texts = [line.text.strip() for line in lines]
-    skipped = None
-    for index, text in enumerate(texts):
-        if index == skipped:
-            continue
-        if not any_frame().match(text) and index + 1 < len(texts):
-            # Rich cuts a long path at the edge of its box, and a mail program wraps at a space.
-            is_cut = lines[index].margin == "│" and text.startswith("/") and " " not in text
-            if is_cut or text.startswith("File"):
-                text = text + ("" if is_cut else " ") + texts[index + 1]
-                skipped = index = index + 1
-        if any_frame().match(text):
-            yield index, *_frame(text)
+    taken = -1
+    for index in range(len(lines)):
+        if index > taken:
+            whole = (each for each in _rejoined(lines, index) if any_frame().match(each[1]))
+            if found := next(whole, None):
+                taken, text = found
+                yield taken, *_frame(text)
+
+
+def _rejoined(lines: Sequence[Line], start: int) -> Iterator[tuple[int, str]]:
+    """Yield a line's text, and then that text with each row that may continue it."""
+    text = lines[start].text.strip()
+    yield start, text
+    if text.startswith("File") and start + 1 < len(lines):  # a mail program wraps at a space
+        yield start + 1, f"{text} {lines[start + 1].text.strip()}"
+    elif lines[start].margin == "│" and text.startswith("/"):
+        # Rich cuts a path at the edge of its box: `/opt/lib/site`, `-packages/jax/`, `a.py:9 in f`.
+        for index in range(start + 1, min(start + MAX_PATH_ROWS, len(lines))):
+            if " " in text:
+                return
+            row = lines[index].text.strip()
+            text += f" {row}" if row.partition(" ")[0] == "in" else row
+            yield index, text
 
 
 @lru_cache(maxsize=4096)

@@ -14,7 +14,7 @@ from xla_errors.parse.exits import find_exits, in_english
 from xla_errors.parse.joined import Joined
 from xla_errors.parse.lines import Line, clean
 from xla_errors.parse.records import Exit, Milestone, Record, Work
-from xla_errors.parse.splitter import Splitter
+from xla_errors.parse.splitter import Splitter, sign_of
 from xla_errors.parse.work import series, step_in, work_at
 from xla_errors.read.entries import Decoder
 from xla_errors.scan.windows import CONTEXT_ROWS, Window
@@ -27,6 +27,8 @@ EXCERPT_LINES = 3
 MAX_LISTED_LINES = 200
 # With mixed precision, one step's loss may overflow and the next be sound.
 NAN_STEPS = 2
+# A warning may end in one frame, as Elixir's do: `lib/fit.ex:12: Fit.step/2`.
+MIN_STACK_FRAMES = 2
 
 
 class Output:
@@ -56,6 +58,8 @@ class Output:
         self.milestones = list(self._milestones(splitter.quoted))
         if self.records[-1].is_open and not is_last:  # the window ended, not the traceback
             self.records[-1].kind = "text"
+        elif self._ends_in_a_stack(splitter.quoted):
+            self.records[-1].kind = "exception"
         self.signals = [*self._nan_runs(), *(self._complaints(splitter.quoted) if is_last else ())]
         """Records that lie within others: a loss that is NaN, an error among the last lines."""
 
@@ -77,6 +81,17 @@ class Output:
 
     def _is_text(self, index: int) -> bool:
         return self.record_at(index).kind == "text"
+
+    def _ends_in_a_stack(self, quoted: set[int]) -> bool:
+        """A traceback may have lost both of its ends, and `traceback.print_tb` prints neither."""
+        last = self.records[-1]
+        said = [self.lines[n] for n in range(last.start, last.end) if n not in quoted]
+        return (
+            last.is_open
+            and len(said) >= MIN_STACK_FRAMES
+            and all(sign_of(line) == "frame" for line in said)
+            and not (last.start and line_sign("mere_stack").match(self.lines[last.start - 1].text))
+        )
 
     def _series(self, indices: Iterable[int]) -> Iterator[Work]:
         for works in series((index, self.lines[index]) for index in indices):

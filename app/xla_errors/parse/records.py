@@ -46,6 +46,8 @@ class Record(Struct, eq=False):
     """A traceback that has not come to its exception."""
     is_ignored: bool = False
     """Python said that it went on: `Exception ignored in ...`."""
+    passes_on: bool = False
+    """Its message only leads to the traceback of a worker, which is the next record."""
     is_test: bool = False
     """A test that pytest reports as failed."""
     resumes: "Record | None" = None

@@ -44,6 +44,8 @@ class Splitter:
         self._frame_indent: int | None = None
         self._previous_text = ""
         self._previous_stream: str | None = None
+        self._last_said = ""
+        """The last line with more in it than a ruler."""
         self._announced: str | None = None
         """A sign that says what the next traceback is: a link of a chain, or ignored."""
         self._interrupted: list[Record] = []
@@ -72,6 +74,7 @@ class Splitter:
             self._frame_indent = indent
         self._current.end = index + 1
         self._previous_text = line.text
+        self._last_said = line.text if line.text.strip(" -=") else self._last_said
         self._previous_stream = line.entry.stream if line.entry else None
 
     def _is_quoted(self, line: Line, sign: str | None, indent: int) -> bool:
@@ -148,6 +151,8 @@ class Splitter:
         new.is_open, new.is_test, new.exit = True, sign == "failed_test", None
         new.level = "plain"
         self._in_listing = new.is_test
+        if sign == "traceback" and self._current.level == "raised":
+            self._current.passes_on = bool(line_sign("leads_on").match(self._last_said))
         if sign == "frame" and not self._interrupted:
             self._append(new)  # frames with no heading are a failure only if an exception follows
         else:
