@@ -101,7 +101,8 @@ print(os.get_terminal_size().columns)
 
 
 def test_ctrl_c_ends_the_shells_loop_and_gets_no_diagnosis(terminal):
-    job = jobs.python("print('ready'); time.sleep(600)")
+    # Short sleeps, because Python sees a Ctrl-C that comes just before a sleep only after it.
+    job = jobs.python("print('ready')\nfor _ in range(6000): time.sleep(0.1)")
     terminal.type(f"for n in 1 2; do {wrapped(job)}; echo again; done\n")
     terminal.until(b"ready\r\n")
     terminal.type("\x03")
