@@ -4,6 +4,7 @@ import fcntl
 import os
 import select
 import shlex
+import signal
 import subprocess
 import termios
 
@@ -36,6 +37,12 @@ class Terminal:
         return self.until(PROMPT)
 
 
+def log_in():
+    fcntl.ioctl(0, termios.TIOCSCTTY)
+    # A script's `pytest &` ignores Ctrl-C, and the shell and its jobs would inherit that.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.fixture
 def terminal():
     screen, device = os.openpty()
@@ -50,7 +57,7 @@ def terminal():
         stderr=device,
         env=jobs.environment(PS1=PROMPT.decode(), PS2="", PROMPT_COMMAND=""),
         start_new_session=True,
-        preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY),
+        preexec_fn=log_in,
     ):
         os.close(device)
         try:
