@@ -85,10 +85,11 @@ class Output:
     def _ends_in_a_stack(self, quoted: set[int]) -> bool:
         """A traceback may have lost both of its ends, and `traceback.print_tb` prints neither."""
         last = self.records[-1]
+        if not last.is_open:
+            return False
         said = [self.lines[n] for n in range(last.start, last.end) if n not in quoted]
         return (
-            last.is_open
-            and len(said) >= MIN_STACK_FRAMES
+            len(said) >= MIN_STACK_FRAMES
             and all(sign_of(line) == "frame" for line in said)
             and not (last.start and line_sign("mere_stack").match(self.lines[last.start - 1].text))
         )

@@ -35,6 +35,8 @@ def _shapes(texts: Sequence[str]) -> Iterator[str]:
 
     So the line above or below must have the same words, before something of another kind.
     """
+    # Lines that differ only in their digits are split once. Unlike a shape, they keep the length
+    # of each number, which an opening such as `E0314 09:20:00` is known by.
     lines = [text.strip().translate(_ZEROS) for text in texts]
     splits = {line: _split(line) for line in set(lines)}
 
